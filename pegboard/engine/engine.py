@@ -32,16 +32,13 @@ class Engine:
         self._health = Health(self._wood, opening.bad_holes, opening.bookmark)
         self._tracker = self._new_tracker()
         self._first_look = not opening.sensing
+        #: When `advance` must next be called, if nothing else happens.
+        self.deadline: float | None = None
         self._decided()
         if self._sensing and self._referee.activity.to:
             self._review()
         self._watch()
         self.view = self._draw()
-
-    @property
-    def deadline(self) -> float | None:
-        """When `advance` must next be called, if nothing else happens."""
-        return earliest(self._tracker.deadline, *self._timers)
 
     @property
     def questions(self) -> tuple[Question, ...]:
@@ -217,6 +214,7 @@ class Engine:
         if tracker.expect(referee.expected):
             self._hands, _ = tracker.hands(now)
         health.found(tracker.silent)
+        self.deadline = earliest(tracker.deadline, *self._timers)
 
     def _draw(self) -> View:
         health, hands = self._health, self._hands

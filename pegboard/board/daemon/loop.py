@@ -110,8 +110,6 @@ class Daemon:
     ) -> None:
         """The pegs are unknown until the first scan, so `opening.sensing` must be False."""
         self._engine = Engine(opening)
-        # Kept, as asking the engine for it on every scan would be much of an idle board's work.
-        self._engine_due = self._engine.deadline
         self._painter = Painter(lights)
         self._brightness = lights.brightness
         self._mailbox, self._coach, self._outlets, self._clock = mailbox, coach, outlets, clock
@@ -222,7 +220,7 @@ class Daemon:
         now, wait = self.now(), LONGEST_WAIT if longest is None else min(longest, LONGEST_WAIT)
         buttons = self._senses.buttons
         countdown_due = self._shutdown.deadline(buttons.both_since)
-        for due in (self._frame_due, self._engine_due, buttons.deadline, countdown_due):
+        for due in (self._frame_due, self._engine.deadline, buttons.deadline, countdown_due):
             if due is not None:
                 # The clock is read in microseconds, so it may have to pass a deadline by one to meet it.
                 wait = min(wait, due - now + 1e-6)
@@ -269,7 +267,8 @@ class Daemon:
         self._pass_on(now, (), (), sentence)
 
     def _turn(self, now: float, events: Sequence[Event]) -> None:
-        if not events and (self._engine_due is None or now < self._engine_due):
+        due = self._engine.deadline
+        if not events and (due is None or now < due):
             if self._frame_due is not None and now >= self._frame_due:
                 self._paint(now)
             return
@@ -290,7 +289,6 @@ class Daemon:
             # Should the engine ever fail, the trace must still show the event that did it.
             self._pass_on(now, events, views)
         self._recent.make_room(now, self._engine, self._senses.pegs)
-        self._engine_due = self._engine.deadline
         if (questions := self._engine.questions) != self._asked:
             self._asked = questions
             self._coach.ask(questions)
