@@ -11,6 +11,7 @@ from pegboard.engine.tracking.scene import Scene
 from pegboard.engine.tracking.sensors import Touch
 from pegboard.engine.tracking.story import Story
 from pegboard.rules import holes_in
+from pegboard.rules.tree import touched
 
 #: Seconds. Pegs that leave this soon after each other may have been knocked off together.
 _TOGETHER = 0.16
@@ -22,6 +23,8 @@ _NUDGE = 0.1
 _STAYING = 0.7
 
 STRAYS = (costs.MISPLACED, costs.TRIED, costs.SPARE, costs.ROLLED)
+#: What each of these acts leaves half done, if it is there.
+_PUT_OFF_BY = {costs.PUT_BACK: (*STRAYS, costs.TO_UNDO, costs.TO_CAPTURE), costs.UNDO_STEP: (costs.IN_HAND,)}
 
 
 def meanings(scene: Scene, story: Story, touch: Touch, leading: bool) -> list[Story]:
@@ -66,12 +69,14 @@ def _passed_over(touch: Touch) -> bool:
 def _putting_right(scene: Scene, story: Story, touch: Touch, leading: bool) -> Iterator[Story]:
     """The touch makes a hole agree with the game again."""
     hole, act = touch.hole, _kind_of_mending(story, touch)
-    distracted = act is costs.PUT_BACK and story.holes(*STRAYS, costs.TO_UNDO, costs.TO_CAPTURE)
+    distracted = story.holes(*_PUT_OFF_BY.get(act, ()))
     mended = story.then(act, story.without(hole), more=costs.DISTRACTED.cost if distracted else 0)
+    if act is costs.STRAIGHT_BACK and not is_spill(scene, mended, mended.holes(costs.SPILLED)):
+        mended = mended.changing(costs.SPILLED, costs.IN_HAND)
     yield mended
     if act is costs.PUT_BACK:
         yield from moves.loops(scene, story, hole)
-    if leading and mended.holes(*STRAYS):
+    if leading and (act is costs.PICKED_UP or mended.holes(*STRAYS)):
         yield from moves.left_over(scene, mended)
 
 
@@ -141,7 +146,16 @@ def _stray(scene: Scene, story: Story, touch: Touch, played: list[Story]) -> Sto
         # Not to mean a legal move is always less likely than to mean it.
         more = min(after.cost for after in passed_over) - story.cost
         return story.then(costs.STRAY, story.oddities | {touch.hole: costs.TRIED}, more=more)
-    return story.then(costs.STRAY, story.oddities | {touch.hole: _kind_of_stray(scene, story, touch)})
+    stray = _kind_of_stray(scene, story, touch)
+    act = costs.REFILL if stray is costs.SPARE and _is_refill(scene, story, touch.hole) else costs.STRAY
+    return story.then(act, story.oddities | {touch.hole: stray})
+
+
+def _is_refill(scene: Scene, story: Story, hole: Hole) -> bool:
+    """Whether a peg is put in after a game was seen to end, other than to take the last jump back."""
+    if story.step.inferred or has(touched(story.step.line[-1:]), hole):
+        return False
+    return not scene.board.legal_jumps(story.position)
 
 
 def _kind_of_stray(scene: Scene, story: Story, touch: Touch) -> Oddity:
@@ -179,6 +193,7 @@ def _take_back(scene: Scene, story: Story, jumps: int) -> Story:
     oddities = story.differences(step.positions[-1], scene.sensors.pegs, costs.TO_UNDO, costs.TO_UNDO)
     others = {hole: oddity for hole, oddity in story.oddities.items() if not has(changed, hole)}
     cost = sum(oddity.played_past for oddity in others.values() if oddity is not costs.TO_UNDO)
+    cost += costs.SPILLED.played_with * count(story.holes(costs.SPILLED) & changed)
     if count(story.holes(costs.TO_CAPTURE) & changed) == jumps:
         more = costs.CHANGE_OF_MIND.cost * (jumps - 1)
         return story.then(costs.CHANGE_OF_MIND, oddities | others, step, cost + more)

@@ -39,12 +39,12 @@ FURTHER_BACK = Act(10, "a take-back that goes on to a still earlier position")
 KNOCK = Act(2, "one of several pegs knocked off")
 CLEARING = Act(15, "one of several pegs taken off by hand")
 CLEARING_AGAIN = Act(50, "one more peg taken off, when the others had begun to go back")
-STRAIGHT_BACK = Act(-6, "a peg put straight back, so that it was no part of the spill after all")
+STRAIGHT_BACK = Act(-3, "a peg put straight back, so that it was no part of the spill after all")
 PICKED_UP = Act(4, "a missing peg put back")
 STRAY = Act(12, "a peg put where the game has none")
 BRUSH = Act(0, "the end of a magnet's passing over the hole")
 TAKEN_OUT = Act(20, "a stray peg taken out")
-TAKEN_OUT_LATE = Act(45, "a peg taken out of a landing, although it seemed to be meant to stay")
+TAKEN_OUT_LATE = Act(60, "a peg taken out of a landing, although it seemed to be meant to stay")
 CLEARED_LATE = Act(0, "a forgotten peg taken off")
 COINCIDENCE = Act(10, "a peg out of place, although the pegs show another story exactly")
 LEFT_UNFINISHED = Act(15, "a rest in the middle of something, when a close rival has it finished")
@@ -57,15 +57,18 @@ UNASKED = Act(15, "a step that the lights did not ask for")
 DISOBEY = Act(10, "a jump made while the lights ask for something else")
 
 # Other games
+REFILL = Act(-15, "a peg put in after the end of a game")
 CHOSEN = Act(0, "the pegs set up for another game")
 BACK_TO_FORMER = Act(0, "play going on in the game before this one")
 NEW_START = Act(30, "play beginning from another vacancy or figure")
 CARRY_ON = Act(55, "play going on from a wrong position")
 FURTHER_OFF = Act(10, "each wrong hole of that position, after the first two")
+BEING_MENDED = Act(40, "such play, although a stray peg has since been taken out")
 NOTHING_WRONG = Act(30, "such play, or a failed sensor, although the pegs show the game exactly")
 
 # Sensors
 FALLS_SILENT = Act(60, "a jump through a hole whose sensor has failed")
+AT_ONE_STROKE = Act(25, "such a jump, when its pegs left the board at the same instant")
 STUCK_AFTER_ALL = Act(45, "a landing in a hole that only seemed to have a peg too many")
 DEAD_AFTER_ALL = Act(-25, "a jump, while a peg stays missing because its sensor has failed")
 ANOTHER_FAILS = Act(40, "a sensor failing, when another has failed already")
@@ -73,7 +76,7 @@ JUMPER_LAST = Act(3, "a peg that landed unseen, and was lifted after its capture
 UNSEEN = Act(8, "a step of a jump through a faulty hole")
 SPEAKS_AGAIN = Act(45, "a silent sensor working again")
 UNANSWERED = Act(5, "a move made without lifting the peg whose sensor is in question")
-NEVER_ANSWERED = Act(35, "a long wait, when a failed sensor would explain a finished game")
+NEVER_ANSWERED = Act(40, "a long wait, when a failed sensor would explain a finished game")
 JUMP_IN_A_GAP = Act(4, "a jump made while the sensors could not be read")
 NO_PEG_LANDED = Act(15, "such jumps, when all that the sensors show of them is missing pegs")
 START_IN_A_GAP = Act(20, "a new game set up while the sensors could not be read")
@@ -96,7 +99,7 @@ class Oddity:
 # fmt: off
 #                                 waiting  past  with
 #: The peg has been lifted.
-IN_HAND =                 Oddity(      10,   22,    0, PUT_BACK)
+IN_HAND =                 Oddity(      10,   24,    0, PUT_BACK)
 #: The peg is one of a spill, which `acts.is_spill` defines.
 SPILLED =                 Oddity(       6,    8,    8, PICKED_UP)
 #: The peg is missing, and play has gone on without it.
@@ -114,7 +117,7 @@ SPARE =                   Oddity(      35,   25,    0, TAKEN_OUT)
 #: The peg fell here in a spill.
 ROLLED =                  Oddity(      15,   25,    0, TAKEN_OUT)
 #: The hole has yet to be filled or emptied, to finish a take-back.
-TO_UNDO =                 Oddity(       5,   45,   20, UNDO_STEP)
+TO_UNDO =                 Oddity(       5,   45,   15, UNDO_STEP)
 #: The lights ask for the hole to be filled or emptied.
 ASKED =                   Oddity(       0,   30,   20, OBEY)
 # fmt: on

@@ -39,7 +39,7 @@ from collections.abc import Callable, Iterable
 from operator import attrgetter
 
 from pegboard.engine.tracking import acts, costs
-from pegboard.engine.tracking.holes import Holes, count
+from pegboard.engine.tracking.holes import Hole, Holes, count, has
 from pegboard.engine.tracking.scene import Scene
 from pegboard.engine.tracking.sensors import Touch
 from pegboard.engine.tracking.story import Start, Story
@@ -64,8 +64,25 @@ class Decoder:
         self.in_other_games: list[Story] = []
         #: All of them together.
         self.stories: list[Story] = [story]
-        #: The story that the lights follow: the best that changes neither the game nor a sensor's standing.
+        #: The story that the lights follow, which is the best believable one.
         self.lead = story
+
+    @property
+    def believable(self) -> list[Story]:
+        """The stories that change neither the game nor a sensor's standing, with the lead first."""
+        return [story for story in self.in_this_game if self._blames_no_more(story)]
+
+    @property
+    def favourite(self) -> Story:
+        """The best story, unless that gives the game up when a dead sensor would do nearly as well."""
+        best, own = self.stories[0], self.in_this_game[0]
+        dead = own.silent & ~self.silent & ~self._scene.sensors.pegs
+        keeps_the_game = dead and own.calm and own.rank < best.rank + costs.CLOSE
+        return own if keeps_the_game and self._leaves_the_game(best) else best
+
+    def is_close(self, story: Story) -> bool:
+        """Whether a story is ahead of the lead, or so little behind it that it may yet take over."""
+        return story.rank < self.lead.rank + costs.CLOSE
 
     def read(self, touch: Touch, newcomers: Iterable[Story] = ()) -> None:
         """Extends every story by a touch. The `newcomers` are further stories that begin just before it."""
@@ -75,15 +92,19 @@ class Decoder:
         for place, story in enumerate([*self.in_other_games, *newcomers]):
             found += acts.meanings(scene, story, touch, leading=place < _LEADING_IN_OTHER_GAMES)
         self._keep_the_best(found)
-        best, lead = self.in_this_game[0], self.lead
-        if best.oddities or lead.oddities:
-            close = (story for story in self.in_this_game if story.rank < lead.rank + costs.CLOSE)
-            believable = (story for story in close if not story.silent & ~self.silent)
-            self.add(earlier for story in believable for earlier in acts.rebuilt(scene, story))
+        if self.in_this_game[0].oddities or self.lead.oddities:
+            close = filter(self.is_close, self.believable)
+            self.add(earlier for story in close for earlier in acts.rebuilt(scene, story))
+
+    def weigh(self, touch: Touch) -> None:
+        """Once a touch is read, lets what it shows of one story speak against the others."""
         if not self.lead.oddities and self.stories[0] is not self.lead:
             self.change_all(self._if_nothing_is_wrong)
-        if best.calm and best is self.lead:
-            self.change_all(lambda story: _after_a_coincidence(story, best))
+        elif self.lead.act in (costs.TAKEN_OUT, costs.CLEARED_LATE) and self.in_other_games:
+            self.change_all(lambda story: self._if_a_stray_is_taken_out(story, touch.hole))
+        exact = next((story for story in self.believable if story.calm), None)
+        if exact and exact.rank <= self.in_this_game[0].rank + costs.CLOSE:
+            self.change_all(lambda story: _after_a_coincidence(story, exact))
 
     def add(self, stories: Iterable[Story]) -> None:
         """Takes in stories that no touch led to. They win a tie with the others."""
@@ -99,7 +120,7 @@ class Decoder:
     def rest(self) -> None:
         """The hands have left the board, which speaks for a close rival in which nothing is under way."""
         lead, price = self.lead, costs.LEFT_UNFINISHED.cost
-        rivals = (story for story in self.in_this_game if story.silent == lead.silent)
+        rivals = (story for story in self.stories if story.silent == lead.silent)
         if not lead.calm and any(rival.calm and rival.rank < lead.rank + price for rival in rivals):
             self.change_all(lambda story: story if story.calm else story.costing(price))
 
@@ -113,18 +134,35 @@ class Decoder:
         self.start, self.silent = story.step.start, story.silent
         self._keep_the_best([story, *self.in_this_game, *other_games])
 
+    def _blames_no_more(self, story: Story) -> bool:
+        return not story.silent & ~self.silent
+
     def _if_nothing_is_wrong(self, story: Story) -> Story:
         """A story that would leave the game or blame a sensor loses ground when the lead needs neither."""
-        blames = story.step.start is self.start and story.rank < self.lead.rank
-        leaves = story.step.start is not self.start and story.step.start.kind == "midway"
-        return story.costing(costs.NOTHING_WRONG.cost) if blames or leaves else story
+        head_start = self.lead.rank - story.rank
+        if self._leaves_the_game(story):
+            # However far ahead it was, it does not stay there unless the pegs show it too.
+            return story.costing(max(costs.NOTHING_WRONG.cost, 0 if story.calm else head_start))
+        blames = story.step.start is self.start and head_start > 0
+        return story.costing(costs.NOTHING_WRONG.cost) if blames else story
+
+    def _if_a_stray_is_taken_out(self, story: Story, hole: Hole) -> Story:
+        """Someone who takes a stray peg out is still playing the game in which it was a stray."""
+        began_with_it = has(story.step.positions[0], hole) and hole in story.oddities
+        return (
+            story.costing(costs.BEING_MENDED.cost)
+            if began_with_it and self._leaves_the_game(story)
+            else story
+        )
+
+    def _leaves_the_game(self, story: Story) -> bool:
+        return story.step.start is not self.start and story.step.start.kind == "midway"
 
     def _keep_the_best(self, stories: list[Story]) -> None:
         stories.sort(key=_rank)
         this_game = [story for story in stories if story.step.start is self.start]
         other_games = [story for story in stories if story.step.start is not self.start]
-        believable = (story for story in this_game if not story.silent & ~self.silent)
-        self.lead = lead = next(believable, this_game[0])
+        self.lead = lead = next(filter(self._blames_no_more, this_game), this_game[0])
         self.silent = lead.silent
         # A game is not given up merely because another is ahead, so its stories only compete with each other.
         self.in_this_game = _merged(this_game, this_game[0].rank, _MOST_IN_THIS_GAME)

@@ -18,8 +18,7 @@ _MOST_EXTENDED, _MOST_STORIES = 5, 12
 
 def worth_extending(decoder: Decoder) -> list[Story]:
     """The best stories as a gap ends. Searching for unseen jumps is too slow to do for all of them."""
-    believable = [story for story in decoder.in_this_game if not story.silent & ~decoder.silent]
-    return believable[:_MOST_EXTENDED]
+    return decoder.believable[:_MOST_EXTENDED]
 
 
 def nothing_in_hand(story: Story) -> Story:

@@ -13,6 +13,8 @@ from pegboard.rules import holes_in
 
 #: With more pegs than this missing, only a leading story looks for moves among them.
 _FEW_MISSING = 4
+#: Seconds. Pegs that leave within this time were probably knocked off.
+_ONE_STROKE = 0.04
 
 
 def landings(scene: Scene, story: Story, hole: Hole, leading: bool) -> list[Story]:
@@ -51,7 +53,7 @@ def completions(scene: Scene, story: Story, lifted: Hole, leading: bool) -> Iter
             continue
         all_lifted = not move.lifts & ~(missing | story.silent)
         if has(story.silent, move.landing):
-            just_begun = lifted == move.origin and len(move.jumps) == 1
+            just_begun = has(missing, move.origin) and (lifted != move.origin or len(move.jumps) == 1)
             if all_lifted or just_begun:
                 yield play(scene, story, move, costs.UNSEEN)
         elif all_lifted and leading and count(missing & ~move.lifts) <= 2:
@@ -59,13 +61,15 @@ def completions(scene: Scene, story: Story, lifted: Hole, leading: bool) -> Iter
 
 
 def left_over(scene: Scene, story: Story) -> Iterator[Story]:
-    """Once a spill is put back, the stray peg and the missing ones that remain may be just one move."""
+    """Once a spill is put back, the pegs that are still missing may be those of just one move."""
     missing = _missing(scene, story)
     for move in _moves_among(scene, story, missing):
-        there = story.oddities.get(move.landing)
-        uses_them_all = move.lifts & ~story.silent == missing and move.landing != move.origin
-        if uses_them_all and there and _could_have_landed(scene, move, there):
-            yield play(scene, story, move, costs.OUT_OF_ORDER)
+        if move.lifts & ~story.silent == missing and not has(story.silent, move.landing):
+            yield from _landed_earlier_or_unseen(scene, story, move)
+    if 0 < count(missing) < _FEW_MISSING and not scene.trusted:
+        for landing in holes_in(story.holes(costs.SPARE)):
+            from_stuck = _from_a_stuck_hole(scene, story, landing)
+            yield from (after for after in from_stuck if after.calm)
 
 
 def _missing(scene: Scene, story: Story) -> Holes:
@@ -91,7 +95,14 @@ def _landed_earlier_or_unseen(scene: Scene, story: Story, move: Move) -> Iterato
     elif not scene.trusted:
         nobody_put_it_there = there in (costs.TO_CAPTURE, costs.FORGOTTEN, costs.SPARE)
         act = costs.STUCK_AFTER_ALL if nobody_put_it_there else costs.FALLS_SILENT
-        yield play(scene, story.with_silent(move.landing), move, act)
+        unseen = play(scene, story.with_silent(move.landing), move, act)
+        yield unseen.costing(costs.AT_ONE_STROKE.cost) if _at_one_stroke(scene, move) else unseen
+
+
+def _at_one_stroke(scene: Scene, move: Move) -> bool:
+    """Whether a move's pegs left too nearly together for a hand to have lifted them."""
+    lifts = [scene.sensors.lifted_at[hole] for hole in holes_in(move.lifts)]
+    return max(lifts) - min(lifts) < _ONE_STROKE and not scene.after_gap
 
 
 def _could_have_landed(scene: Scene, move: Move, there: Oddity) -> bool:

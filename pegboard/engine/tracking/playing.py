@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pegboard.engine.tracking import costs
 from pegboard.engine.tracking.chains import Move, within_reach
 from pegboard.engine.tracking.costs import Act, Oddity
-from pegboard.engine.tracking.holes import NO_HOLES, Holes, count, has, only
+from pegboard.engine.tracking.holes import NO_HOLES, Hole, Holes, count, has, only
 from pegboard.engine.tracking.scene import Scene
 from pegboard.engine.tracking.story import Oddities, Story
 from pegboard.rules import holes_in
@@ -62,8 +62,7 @@ def _played_past(scene: Scene, story: Story, move: Move, position: Holes) -> tup
         if captured_early or (_goes_on(story, move) and _waits_for_a_chain(oddity, missing)):
             cost += costs.CHAIN_GOES_ON.cost
             continue
-        if oddity is costs.MISPLACED and not missing:
-            # The peg that was carried there has turned out to be a captured one.
+        if oddity is costs.MISPLACED and _is_a_parked_capture(scene, hole, move, missing):
             oddity = costs.SPARE
         if oddity in (costs.SPILLED, costs.LEFT_OUT):
             for_missing_pegs += oddity.played_past
@@ -73,6 +72,15 @@ def _played_past(scene: Scene, story: Story, move: Move, position: Holes) -> tup
         if not in_the_other_hand and oddity is not costs.MISPLACED:
             others[hole] = costs.LEFT_OUT if has(position, hole) else costs.FORGOTTEN
     return others, cost + min(for_missing_pegs, costs.MOST_FOR_PLAYING_PAST)
+
+
+def _is_a_parked_capture(scene: Scene, hole: Hole, move: Move, missing: Holes) -> bool:
+    """Whether the peg that was carried to a hole has turned out to be one that this move captures."""
+    sensors = scene.sensors
+    off = (missing | move.captures) & ~sensors.pegs
+    off_by_then = [each for each in holes_in(off) if sensors.lifted_at[each] <= sensors.filled_at[hole]]
+    last_lifted = max(off_by_then, key=sensors.lifted_at.__getitem__, default=None)
+    return not missing or (last_lifted is not None and has(move.captures, last_lifted))
 
 
 def _waits_for_a_chain(oddity: Oddity, missing: Holes) -> bool:
@@ -97,4 +105,6 @@ def as_a_dead_sensor(scene: Scene, before: Story, after: Story) -> Iterator[Stor
     game_is_known = before.step.moves_made >= before.step.start.least_moves
     if alone and second_move and nothing_else_wrong and game_is_known and not scene.trusted:
         dead = after.with_silent(next(holes_in(left_out)))
-        yield dead.then(costs.DEAD_AFTER_ALL, dead.oddities)
+        # A peg too many and one too few are more simply explained by a jump from a stuck hole.
+        more = costs.COINCIDENCE.cost if dead.holes(costs.FORGOTTEN) else 0
+        yield dead.then(costs.DEAD_AFTER_ALL, dead.oddities, more=more)

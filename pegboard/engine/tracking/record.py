@@ -50,7 +50,7 @@ class Record:
 
     def news(self, decoder: Decoder, unsettled: Holes) -> list[Observation]:
         """What the referee should now be told. The `unsettled` holes changed too lately to count."""
-        best, lead = decoder.stories[0], decoder.lead
+        best, lead = decoder.favourite, decoder.lead
         if best is not lead and not unsettled and self._is_convincing(best, lead):
             another_game = best.step.start is not decoder.start
             decoder.believe(best)
@@ -83,8 +83,7 @@ class Record:
         jumps = max(len(step.line), len(last.line))
         return all(
             rival.step.start is step.start and rival.step.line[:jumps] == lead.step.line[:jumps]
-            for rival in stories
-            if rival.rank < lead.rank + costs.CLOSE
+            for rival in filter(decoder.is_close, stories)
         )
 
     def _change_game(self, story: Story) -> StartedFrom:

@@ -29,6 +29,9 @@ def no_longer_asked(story: Story) -> Story:
 def notice_a_known_position(scene: Scene, decoder: Decoder, recorded: Step) -> None:
     """Pegs that show the request, or a point in the recorded game, are there, however they came there."""
     request, lead, pegs = scene.expected.request, decoder.lead, scene.sensors.pegs
+    if recorded.inferred and lead.step.line == recorded.line:
+        # A move that was only presumed may now have been seen.
+        recorded = lead.step
     believed = ~(lead.silent | lead.holes(costs.FORGOTTEN))
 
     def shows(position: Holes) -> bool:
@@ -40,7 +43,10 @@ def notice_a_known_position(scene: Scene, decoder: Decoder, recorded: Step) -> N
     on_the_way = next((node for node in request.way if shows(node.position)), None) if request else None
     # A loop shows the position that it began from, until its captures come off.
     in_ordinary_play = all(oddity is costs.TO_CAPTURE for oddity in lead.oddities.values())
-    if request and shows(request.to.position):
+    # A player may answer a set-up by taking back the jumps of the game before it, one by one.
+    former = scene.expected.former if request and request.chosen else None
+    retracing = former is not None and any(map(shows, former.positions[:-1]))
+    if request and (shows(request.to.position) or retracing):
         ask(scene, decoder, recorded)
     elif on_the_way:
         # From here the player may go on obeying, or play on.

@@ -6,7 +6,6 @@ from pegboard.engine.tracking.decoder import Decoder
 from pegboard.engine.tracking.holes import NO_HOLES, Holes, has
 from pegboard.engine.tracking.scene import Scene
 from pegboard.engine.tracking.sensors import Touch
-from pegboard.engine.tracking.story import Story
 
 
 class Suspects:
@@ -32,11 +31,10 @@ class Suspects:
         self.proven &= lead.silent
         agreed, stuck_in_a_rival = lead.silent & ~self._presumed, NO_HOLES
         picked_up = lead.step.start.kind == "midway"
-        for rival in decoder.stories:
-            if rival.rank < lead.rank + costs.CLOSE:
-                agreed &= rival.silent
-                if rival.calm and picked_up and rival.step.start is not lead.step.start:
-                    stuck_in_a_rival |= rival.silent & self._scene.sensors.pegs
+        for rival in filter(decoder.is_close, decoder.stories):
+            agreed &= rival.silent
+            if rival.calm and picked_up and rival.step.start is not lead.step.start:
+                stuck_in_a_rival |= rival.silent & self._scene.sensors.pegs
         if lead.calm:
             self.blamed = self.blamed & lead.silent | agreed | unheard
             self.to_check = (lead.silent | stuck_in_a_rival) & ~self.blamed
@@ -50,7 +48,7 @@ class Suspects:
         self.proven |= holes & decoder.silent
         if self.to_check:
             self._presumed &= ~holes
-            _charge_believers(decoder, self.to_check, costs.UNANSWERED.cost)
+            self._charge_believers(decoder, costs.UNANSWERED.cost)
 
     def left_alone(self, decoder: Decoder) -> None:
         """If only a failed sensor explains a finished game, no more evidence is going to come."""
@@ -61,20 +59,15 @@ class Suspects:
             if suspected and story.calm and not self._scene.board.legal_jumps(story.position):
                 self._presumed = suspected & ~self.to_check
                 self._waits += 1
-                _charge_believers(decoder, suspected, costs.NEVER_ANSWERED.cost)
+                self._charge_believers(decoder, costs.NEVER_ANSWERED.cost)
                 return
 
     def touched(self, decoder: Decoder, touch: Touch, move: Move | None) -> None:
         """If a peg of the presumed last `move` is put back, the wait was only thinking, and costs nothing."""
         waits, self._waits = self._waits, 0
         if waits and self._presumed and touch.filled and move and has(move.lifts, touch.hole):
-            _charge_believers(decoder, self._presumed, -waits * costs.NEVER_ANSWERED.cost)
+            self._charge_believers(decoder, -waits * costs.NEVER_ANSWERED.cost)
 
-
-def _charge_believers(decoder: Decoder, holes: Holes, cost: int) -> None:
-    """Adds a cost to the stories that still believe these holes' sensors."""
-
-    def charged(story: Story) -> Story:
-        return story if story.silent & holes else story.costing(cost)
-
-    decoder.change_all(charged)
+    def _charge_believers(self, decoder: Decoder, cost: int) -> None:
+        """Adds a cost to the stories that suspect no sensor. One that suspects another may be as right."""
+        decoder.change_all(lambda story: story if story.silent & ~self.blamed else story.costing(cost))

@@ -35,6 +35,12 @@ def install_release(session: Session) -> None:
     session.save(session.files.released)
 
 
+def _is_kept(before: dict, after: dict) -> bool:
+    """The clock of a game in play runs on during the upgrade, and a new version may say more of a game."""
+    same = all(after[key] == value for key, value in before.items() if key != "seconds")
+    return same and after["seconds"] >= before["seconds"]
+
+
 def upgrade(session: Session) -> str:
     """The installer runs over the last release in mid-game. Games, config and pairing are kept."""
     if not session.files.released.exists():
@@ -55,9 +61,7 @@ def upgrade(session: Session) -> str:
     unnamed = re.sub(r'port = "/dev/serial/by-[^"]*"', 'port = "auto"', new_config)
     expect(new_config != config and unnamed == config, "the same config, with the port named", new_config)
     after = session.history()
-    kept = len(after) == len(games) == 2 and all(
-        a.items() >= g.items() for a, g in zip(after, games, strict=True)
-    )
+    kept = len(after) == len(games) == 2 and all(map(_is_kept, games, after))
     expect(kept, "the same two games", (games, after))
     session.play(3, 4)
     session.cut_power()
