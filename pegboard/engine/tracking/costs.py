@@ -63,7 +63,6 @@ BACK_TO_FORMER = Act(0, "play going on in the game before this one")
 NEW_START = Act(30, "play beginning from another vacancy or figure")
 CARRY_ON = Act(55, "play going on from a wrong position")
 FURTHER_OFF = Act(10, "each wrong hole of that position, after the first two")
-BEING_MENDED = Act(40, "such play, although a stray peg has since been taken out")
 NOTHING_WRONG = Act(30, "such play, or a failed sensor, although the pegs show the game exactly")
 
 # Sensors

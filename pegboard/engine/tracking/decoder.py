@@ -39,7 +39,7 @@ from collections.abc import Callable, Iterable
 from operator import attrgetter
 
 from pegboard.engine.tracking import acts, costs
-from pegboard.engine.tracking.holes import Hole, Holes, count, has
+from pegboard.engine.tracking.holes import Holes, count
 from pegboard.engine.tracking.scene import Scene
 from pegboard.engine.tracking.sensors import Touch
 from pegboard.engine.tracking.story import Start, Story
@@ -96,12 +96,10 @@ class Decoder:
             close = filter(self.is_close, self.believable)
             self.add(earlier for story in close for earlier in acts.rebuilt(scene, story))
 
-    def weigh(self, touch: Touch) -> None:
-        """Once a touch is read, lets what it shows of one story speak against the others."""
+    def weigh_coincidences(self) -> None:
+        """Pegs seldom show a story exactly by chance, so one that they do show speaks against the others."""
         if not self.lead.oddities and self.stories[0] is not self.lead:
             self.change_all(self._if_nothing_is_wrong)
-        elif self.lead.act in (costs.TAKEN_OUT, costs.CLEARED_LATE) and self.in_other_games:
-            self.change_all(lambda story: self._if_a_stray_is_taken_out(story, touch.hole))
         exact = next((story for story in self.believable if story.calm), None)
         if exact and exact.rank <= self.in_this_game[0].rank + costs.CLOSE:
             self.change_all(lambda story: _after_a_coincidence(story, exact))
@@ -145,15 +143,6 @@ class Decoder:
             return story.costing(max(costs.NOTHING_WRONG.cost, 0 if story.calm else head_start))
         blames = story.step.start is self.start and head_start > 0
         return story.costing(costs.NOTHING_WRONG.cost) if blames else story
-
-    def _if_a_stray_is_taken_out(self, story: Story, hole: Hole) -> Story:
-        """Someone who takes a stray peg out is still playing the game in which it was a stray."""
-        began_with_it = has(story.step.positions[0], hole) and hole in story.oddities
-        return (
-            story.costing(costs.BEING_MENDED.cost)
-            if began_with_it and self._leaves_the_game(story)
-            else story
-        )
 
     def _leaves_the_game(self, story: Story) -> bool:
         return story.step.start is not self.start and story.step.start.kind == "midway"

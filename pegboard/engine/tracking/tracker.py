@@ -192,7 +192,7 @@ class Tracker:
             was_full = pegs_before | decoder.silent == self.board.full
             decoder.put_first(starts.chosen_by_a_touch(scene, decoder.lead, was_full))
             requests.notice_a_known_position(scene, decoder, self._record.last)
-            decoder.weigh(touch)
+            decoder.weigh_coincidences()
             if self._listener:
                 for explanation in explain(self.board, decoder, touch):
                     self._listener(explanation)
