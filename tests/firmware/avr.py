@@ -82,7 +82,7 @@ class Avr:
         self.lost = 0
         self.deadline = 0.0
         self._sensors, self._cycle, self._now = sensors, 0, 0.0
-        self._line_free = 0
+        self._line_free, self._in_a_line, self._has_room = 0, False, True
         command = [bench, firmware, str(registers_for(sensors))]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
@@ -116,12 +116,15 @@ class Avr:
     def _has_room_for(self, data):
         """On a busy computer this clock falls behind, and the host repeats lines that are still on their way.
 
-        Those repeats are dropped. Queued up, they would keep the firmware behind for good.
+        Those repeats are dropped. Queued up, they would keep the firmware behind for good. A long line may come
+        in pieces, and its first piece decides for them all.
         """
-        if self._cycle < self._line_free:
-            return False
-        self._line_free = self._cycle + len(data) * BYTE_SECONDS * HERTZ
-        return True
+        if not self._in_a_line:
+            self._has_room = self._cycle >= self._line_free
+        self._in_a_line = not data.endswith(b"\n")
+        if self._has_room:
+            self._line_free = max(self._cycle, self._line_free) + len(data) * BYTE_SECONDS * HERTZ
+        return self._has_room
 
     def _decode(self, start, *widths):
         self.frames.append((start, widths))

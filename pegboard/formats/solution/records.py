@@ -128,7 +128,8 @@ class _Columns(NamedTuple):
 
     def fit(self, record: _Record, names: Names) -> bool:
         """Whether the record has a jump's origin and landing in these columns."""
-        return names.count_possible([self.step(record)]) == 1
+        origin, landing = _name(record, self.origin, self.span), _name(record, self.landing, self.span)
+        return names.jump(origin, landing) is not None
 
 
 def _name(record: _Record, column: int | None, span: int) -> str:

@@ -97,6 +97,8 @@ def hotspot(session: Session) -> str:
     )
     wait_until(lambda: quote(_HOME.name) in phone.open(_FORM).text, "the form to list the home network", 120)
     _pair_at_the_board(session, phone)
+    channel = session.machine.run(f"nmcli -g 802-11-wireless.channel connection show {label.name}-0000")
+    expect(channel.strip() == "6", "a channel that every country allows", channel)
 
     _give_home_network(session, phone, "a wrong password")
     session.play(1, 2)
