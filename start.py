@@ -48,7 +48,9 @@ def install(extra: str) -> None:
 
 def test_command(arguments: list[str]) -> list[str]:
     """The pytest command, which runs the test files side by side."""
-    command = ["pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    # Some tests only wait for real time to pass, so there is one process more than there are cores.
+    processes = min((os.cpu_count() or 1) + 1, 4)
+    command = ["pytest", f"--numprocesses={processes}", "--dist=loadfile", "--no-loadscope-reorder"]
     for argument in arguments:
         command += QUICK_TESTS if argument == "--quick" else [argument]
     return command

@@ -1,5 +1,6 @@
-"""Keeps tests away from the user's own files, and makes property tests repeatable."""
+"""Keeps tests away from the user's own files, and makes property tests repeatable, and orders the run."""
 
+import gc
 import os
 
 import pytest
@@ -7,6 +8,15 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+#: These take longest, and much of it is waiting. They start first, so that no process is left to end alone.
+SLOWEST = ("tests/player/test_wood.py", "tests/bench/test_command.py", "tests/test_manual.py", "tests/web/")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith(SLOWEST))
+    # Otherwise each full collection of garbage goes through every test and every library again.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -116,8 +116,8 @@ class Avr:
     def _has_room_for(self, data):
         """On a busy computer this clock falls behind, and the host repeats lines that are still on their way.
 
-        Those repeats are dropped. Queued up, they would keep the firmware behind for good. A long line may come
-        in pieces, and its first piece decides for them all.
+        Those repeats are dropped. Queued up, they would keep the firmware behind for good. A long line may
+        come in pieces, and its first piece decides for them all.
         """
         if not self._in_a_line:
             self._has_room = self._cycle >= self._line_free

@@ -8,11 +8,13 @@ from pegboard.engine.engine import Engine
 from pegboard.engine.events import Opening, Preferences, ProgressChanged, Push, edges
 from pegboard.rules import Game, board_named, holes_in, mask_of
 
+_coach = cache(Coach)
+
 
 @cache
 def _answer(question):
     """The long lessons pass through the same positions, and searching each takes most of a test's time."""
-    return replace(Coach().first_answer(question), final=True)
+    return replace(_coach().colleague().first_answer(question), final=True)
 
 
 class Learner:
