@@ -23,6 +23,7 @@ _NUDGE = 0.1
 _STAYING = 0.7
 
 STRAYS = (costs.MISPLACED, costs.TRIED, costs.SPARE, costs.ROLLED)
+_PUTTING_BACK = (costs.PUT_BACK, costs.NUDGE, costs.STRAIGHT_BACK, costs.PICKED_UP)
 #: What each of these acts leaves half done, if it is there.
 _PUT_OFF_BY = {costs.PUT_BACK: (*STRAYS, costs.TO_UNDO, costs.TO_CAPTURE), costs.UNDO_STEP: (costs.IN_HAND,)}
 
@@ -122,7 +123,8 @@ def _lift(scene: Scene, story: Story, touch: Touch) -> Story:
 def _kind_of_lift(scene: Scene, story: Story, touch: Touch) -> Act:
     line = story.step.line
     if line and line[-1].landing == touch.hole:
-        if story.step.move and _passed_over(touch) and not _has_a_use(scene, story, touch):
+        just_landed = story.step.move and _passed_over(touch) and story.act not in _PUTTING_BACK
+        if just_landed and not _has_a_use(scene, story, touch):
             return costs.LIFTED_AT_ONCE if touch.after_seconds <= _TOGETHER else costs.LIFTED_SOON
     elif story.holes(costs.TO_UNDO, costs.MISPLACED):
         return costs.DISTRACTED

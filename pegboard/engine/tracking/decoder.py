@@ -165,8 +165,8 @@ def _after_a_coincidence(story: Story, exact: Story) -> Story:
     """When the pegs show one story exactly, a rival in which they are in a muddle grows less likely."""
     muddled = story.holes(costs.SPILLED, costs.TO_UNDO, costs.SPARE, costs.MISPLACED, costs.ROLLED)
     # A loop with its captures still on looks exactly like a peg put back, and that is no coincidence.
-    if exact.act in (costs.CAPTURE, costs.LANDING):
-        muddled |= story.holes(costs.TO_CAPTURE)
+    if exact.act in (costs.CAPTURE, costs.LANDING) and story.holes(costs.TO_CAPTURE):
+        muddled |= story.holes(costs.TO_CAPTURE, costs.IN_HAND)
     return story.costing(costs.COINCIDENCE.cost * count(muddled)) if muddled else story
 
 
