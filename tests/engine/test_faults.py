@@ -33,6 +33,11 @@ def test_a_last_jump_that_lands_unseen_counts_after_a_long_wait_and_blames_no_se
     assert (table.wait(1).jumps, table.faults, table.lit("fault")) == ("d2-d4", [], "d4")
 
 
+@pytest.mark.parametrize(("pegs", "jump"), [("d2 d3 d5", "d3-d1"), ("d2 d3 c1", "d2-d4")])
+def test_of_two_jumps_that_may_have_landed_unseen_a_long_wait_chooses_the_one_that_ends_the_game(pegs, jump):
+    assert Table(pegs=pegs).do("-d2 -d3").wait(10).jumps == jump
+
+
 @pytest.mark.parametrize(("landing", "jump"), [("+d4", "d2-d4"), ("+d1", "d3-d1")])
 def test_a_player_who_was_only_thinking_over_the_last_jump_loses_nothing(landing, jump):
     table = Table(pegs="d2 d3").do("-d2 -d3").wait(20).do(landing)

@@ -53,6 +53,7 @@ def completions(scene: Scene, story: Story, lifted: Hole, leading: bool) -> Iter
             continue
         all_lifted = not move.lifts & ~(missing | story.silent)
         if has(story.silent, move.landing):
+            # A chain into a silent hole is not guessed at until one of its captures has been lifted.
             just_begun = has(missing, move.origin) and (lifted != move.origin or len(move.jumps) == 1)
             if all_lifted or just_begun:
                 yield play(scene, story, move, costs.UNSEEN)

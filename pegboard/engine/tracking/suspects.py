@@ -48,7 +48,8 @@ class Suspects:
         self.proven |= holes & decoder.silent
         if self.to_check:
             self._presumed &= ~holes
-            self._charge_believers(decoder, costs.UNANSWERED.cost)
+            # A story in which another sensor has failed instead has no question to answer.
+            _charge_believers(decoder, ~self.blamed, costs.UNANSWERED.cost)
 
     def left_alone(self, decoder: Decoder) -> None:
         """If only a failed sensor explains a finished game, no more evidence is going to come."""
@@ -59,15 +60,16 @@ class Suspects:
             if suspected and story.calm and not self._scene.board.legal_jumps(story.position):
                 self._presumed = suspected & ~self.to_check
                 self._waits += 1
-                self._charge_believers(decoder, costs.NEVER_ANSWERED.cost)
+                _charge_believers(decoder, suspected, costs.NEVER_ANSWERED.cost)
                 return
 
     def touched(self, decoder: Decoder, touch: Touch, move: Move | None) -> None:
         """If a peg of the presumed last `move` is put back, the wait was only thinking, and costs nothing."""
         waits, self._waits = self._waits, 0
         if waits and self._presumed and touch.filled and move and has(move.lifts, touch.hole):
-            self._charge_believers(decoder, -waits * costs.NEVER_ANSWERED.cost)
+            _charge_believers(decoder, self._presumed, -waits * costs.NEVER_ANSWERED.cost)
 
-    def _charge_believers(self, decoder: Decoder, cost: int) -> None:
-        """Adds a cost to the stories that suspect no sensor. One that suspects another may be as right."""
-        decoder.change_all(lambda story: story if story.silent & ~self.blamed else story.costing(cost))
+
+def _charge_believers(decoder: Decoder, holes: Holes, cost: int) -> None:
+    """Adds a cost to the stories that still believe all these holes' sensors."""
+    decoder.change_all(lambda story: story if story.silent & holes else story.costing(cost))
