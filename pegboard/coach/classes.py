@@ -1,5 +1,6 @@
 """Position classes: the parities that no jump changes. They are what the three-colouring proves."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
@@ -42,8 +43,9 @@ class Classes:
 
     def __init__(self, board: Board) -> None:
         self._board = board
+        jumps_through = Counter(hole for jump in board.jumps for hole in jump)
         #: Holes that take part in the fewest jumps come first. The order is part of the table format.
-        self.order = sorted(range(board.size), key=lambda hole: sum(hole in jump for jump in board.jumps))
+        self.order = sorted(range(board.size), key=lambda hole: jumps_through[hole])
         basis: list[int] = []
         for jump in board.jumps:
             if row := _reduce(sum(1 << self.order.index(hole) for hole in jump), basis):

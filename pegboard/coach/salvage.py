@@ -88,7 +88,8 @@ class Salvage:
         def one_fewer() -> Question:
             return Question(board, Goal(pegs.bit_count() - len(line) - 1), pegs)
 
-        for width, taste in (_SMALL_SEARCH,) * (pegs.bit_count() <= _SMALL) + _SEARCHES:
+        searches = (_SMALL_SEARCH, *_SEARCHES) if pegs.bit_count() <= _SMALL else _SEARCHES
+        for width, taste in searches:
             found = beam(Game(board, pegs, Goal(floor)), width, taste)
             line = max(line, found.jumps, key=len)
             if found.complete or one_fewer().goal.most < floor:

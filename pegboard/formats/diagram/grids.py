@@ -90,7 +90,8 @@ def _is_a_word(letters: str, keyed: Collection[str]) -> bool:
         return False
     if len(set(letters)) <= 2 and all(map(is_known, letters)):
         return False
-    return sum(letter not in keyed and letter not in "oxOX" for letter in letters) > 1
+    unexplained = [letter for letter in letters if letter not in keyed and letter not in "oxOX"]
+    return len(unexplained) > 1
 
 
 def _counts(labels: Sequence[str]) -> bool:
@@ -110,7 +111,7 @@ def _with_empty_boxes(lines: Sequence[Line]) -> list[Line]:
     bar, filled = f"[{_BARS}]", rf" *[^\s{_BARS}-] *"
     if not any(re.search(bar + filled + bar + rf"(?:{filled}| +){bar}", text) for _, text in lines):
         return list(lines)
-    ruled_between_rows = sum(bool(re.search(r"[-─═]{2}", text)) for _, text in lines) > 2
+    ruled_between_rows = len([text for _, text in lines if re.search(r"[-─═]{2}", text)]) > 2
     boxed = [len(re.findall(bar, text)) > 1 for _, text in lines]
     result = []
     for n, (number, text) in enumerate(lines):
