@@ -52,7 +52,9 @@ def chosen_by_a_touch(scene: Scene, story: Story, was_full: bool) -> Iterator[St
     """The game that the pegs have just come to show, if nothing else could be meant by it."""
     pegs, silent, expected = scene.sensors.pegs, story.silent, scene.expected
     lost_its_way = story.holes(*STRAYS, costs.TO_UNDO, costs.ASKED)
-    if story.act is costs.OBEY or not (lost_its_way and may_choose(scene)):
+    # Someone who has filled the whole board unasked is not obeying, whichever peg they lift next.
+    obeying = story.act is costs.OBEY and not (was_full and story.holes(costs.SPARE))
+    if obeying or not (lost_its_way and may_choose(scene)):
         return
     if former := _former(scene, pegs, silent):
         yield story.then(costs.CHOSEN, {}, Step.first(former, Start("former")))
