@@ -67,10 +67,11 @@ def left_over(scene: Scene, story: Story) -> Iterator[Story]:
     for move in _moves_among(scene, story, missing):
         if move.lifts & ~story.silent == missing and not has(story.silent, move.landing):
             yield from _landed_earlier_or_unseen(scene, story, move)
-    if 0 < count(missing) < _FEW_MISSING and not scene.trusted:
-        for landing in holes_in(story.holes(costs.SPARE)):
-            from_stuck = _from_a_stuck_hole(scene, story, landing)
-            yield from (after for after in from_stuck if after.calm)
+    spare = story.holes(costs.SPARE)
+    may_be_one_move = count(spare) == 1 and 0 < count(missing) < _FEW_MISSING
+    if may_be_one_move and not scene.trusted:
+        from_stuck = _from_a_stuck_hole(scene, story, next(holes_in(spare)))
+        yield from (after for after in from_stuck if after.calm)
 
 
 def _missing(scene: Scene, story: Story) -> Holes:
